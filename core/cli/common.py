@@ -48,17 +48,24 @@ def field_options(model: type[BaseModel], *names: str) -> Callable[[Command], Co
     return decorate
 
 
-def table_options(command: Command) -> Command:
-    """Options that answer the reader's questions. Use them as `TableInput.read(path, **answers)`."""
+def table_options(command: Command, prefix: str = "") -> Command:
+    """Options that answer the reader's questions. Use them as `TableInput.read(path, **answers)`.
 
-    @click.option("--column", "columns", multiple=True, metavar="KEY=HEADER", help="Choose a column.")
-    @click.option("--unit", "units", multiple=True, metavar="KEY=UNIT", help="Choose a column's unit.")
-    @click.option("--sheet", help="Choose the sheet of a workbook.")
-    @click.option("--decimal", type=click.Choice([".", ","]), help="Choose the decimal mark.")
+    A command's second table takes a `prefix`, such as "trials-", and gets `trials_answers`.
+    """
+    own = prefix.replace("-", "_")
+
+    @click.option(f"--{prefix}column", multiple=True, metavar="KEY=HEADER", help="Choose a column.")
+    @click.option(f"--{prefix}unit", multiple=True, metavar="KEY=UNIT", help="Choose a column's unit.")
+    @click.option(f"--{prefix}sheet", help="Choose the sheet of a workbook.")
+    @click.option(f"--{prefix}decimal", type=click.Choice([".", ","]), help="Choose the decimal mark.")
     @functools.wraps(command)
-    def gather(columns: list[str], units: list[str], sheet: str, decimal: str, **others: Any) -> Any:
+    def gather(**values: Any) -> Any:
+        columns, units, sheet, decimal = (
+            values.pop(own + name) for name in ("column", "unit", "sheet", "decimal")
+        )
         answers = {"columns": _pairs(columns), "units": _pairs(units), "sheet": sheet, "decimal": decimal}
-        return command(answers=answers, **others)
+        return command(**values, **{f"{own}answers": answers})
 
     return gather
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from core.cli.common import FILE, Command, field_options
+from core.cli.common import FILE, Command, field_options, table_options
 from core.errors import InputError
 from core.mix.checks import Check
 from core.mix.inputs import Proportions, Specification
@@ -25,6 +25,7 @@ def study_options(whole_mix: bool) -> Callable[[Command], Command]:
         @_mix_options(names)
         @field_options(Specification)
         @click.option("--trials", type=FILE, help="Trial batches that correct the strength.")
+        @functools.partial(table_options, prefix="trials-")
         @click.option(
             "--material",
             multiple=True,
@@ -43,7 +44,12 @@ def study_options(whole_mix: bool) -> Callable[[Command], Command]:
         )
         @functools.wraps(command)
         def gather(
-            trials: Path | None, material: list[str], condition: list[str], system: str, **values: Any
+            trials: Path | None,
+            trials_answers: dict,
+            material: list[str],
+            condition: list[str],
+            system: str,
+            **values: Any,
         ) -> Any:
             changes = numbers_in(material)
             if unknown := [path for path in changes if path.partition(".")[0] not in LABELS]:
@@ -52,7 +58,7 @@ def study_options(whole_mix: bool) -> Callable[[Command], Command]:
                 mix=Proportions(**{name: values.pop(name) for name in names}),
                 spec=Specification(**{name: values.pop(name) for name in Specification.model_fields}),
                 materials=DEFAULT_MATERIALS.changed(**changes),
-                trials=TableInput.read(trials) if trials else None,
+                trials=TableInput.read(trials, **trials_answers) if trials else None,
                 conditions=numbers_in(condition),
                 units=system,
             )

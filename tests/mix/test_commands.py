@@ -49,6 +49,18 @@ def test_bad_options_name_their_cause(porewise, option, message):
     assert message in porewise.refuses("mix", "check", *MIX, *option)
 
 
+def test_a_doubt_about_the_trial_batches_can_be_answered(porewise, tmp_path):
+    table = "Cement,Water,Coarse aggregate,Fine aggregate,{}\n440,165,940,754,{}"
+    (tmp_path / "clear.csv").write_text(table.format("Strength (MPa)", 41.3685))
+    (tmp_path / "own.csv").write_text(table.format("Bruch", 6000))
+    check = "mix", "check", *MIX, "--trials"
+    assert "no column for cylinder strength" in porewise.refuses(*check, tmp_path / "own.csv")
+    answers = "--trials-column", "strength=Bruch", "--trials-unit", "strength=psi"
+    assert porewise(*check, tmp_path / "own.csv", *answers)["strength_mpa"] == pytest.approx(
+        porewise(*check, tmp_path / "clear.csv")["strength_mpa"], abs=0.01
+    )
+
+
 def test_batch_corrects_for_moisture(porewise):
     sheet = porewise("mix", "batch", *MIX, "--volume", 2, "--fine-moisture", 5, "--fine-absorption", 0)
     assert sheet["weigh_kg"]["water"] == pytest.approx(330 - 0.05 * 2 * 754, abs=0.1)
