@@ -1,6 +1,5 @@
 """SEM figures."""
 
-import base64
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,8 +8,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.charts import LOG_AXIS
-from core.images import encode
-from core.sem import pictures
 from core.sem.field import Field
 from core.sem.inputs import METHODS
 from core.sem.measurement import Measurement
@@ -20,33 +17,6 @@ from core.theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, plain, style, tin
 
 if TYPE_CHECKING:
     from core.sem.hybrid.explain import Shares
-
-SHOWN_SIDE = 2048
-
-
-def viewer_figure(image: Field, with_mask: bool = True, tool: str = "zoom") -> go.Figure:
-    """The image on axes in its own pixels. It travels as a JPEG."""
-    if with_mask:
-        jpeg = pictures.overlay_jpeg(image, SHOWN_SIDE)
-    else:
-        jpeg = encode(pictures.shrunk(image.grey, SHOWN_SIDE), "JPEG")
-    (rows, columns), (top, _, left, _) = image.grey.shape, image.crop
-    source = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    picture = {"source": source, "x": left - 0.5, "y": top - 0.5, "sizex": columns, "sizey": rows}
-    picture |= {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
-    # Plotly reports a drawn region only if there are points to select.
-    x, y = np.meshgrid(np.linspace(left, left + columns, 3), np.linspace(top, top + rows, 3))
-    anchors = go.Scatter(x=x.ravel(), y=y.ravel(), mode="markers", opacity=0, hoverinfo="skip")
-    axis = {"visible": False, "constrain": "domain"}
-    layout = {
-        "images": [picture],
-        "xaxis": axis | {"range": [left - 0.5, left + columns - 0.5]},
-        "yaxis": axis
-        | {"range": [top + rows - 0.5, top - 0.5], "scaleanchor": "x", "constraintoward": "top"},
-        "uirevision": f"{image.entry.upload.digest}{image.crop}",
-        "dragmode": tool,
-    }
-    return style(go.Figure(anchors, layout), height=500, margin={"l": 0, "r": 0, "t": 26, "b": 0})
 
 
 def histogram_figure(image: Field) -> go.Figure:

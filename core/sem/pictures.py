@@ -13,6 +13,9 @@ from core.sem.field import Field
 from core.theme import BLUE, ORANGE
 
 _CELL, _CAPTION, _ACROSS = 300, 44, 5
+_PORE_COVER, _LEFT_OUT_COVER = 0.8, 0.44
+Window = tuple[slice, slice]
+WHOLE = slice(None), slice(None)
 
 
 def shrunk(image: np.ndarray, side: int) -> np.ndarray:
@@ -23,11 +26,11 @@ def shrunk(image: np.ndarray, side: int) -> np.ndarray:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
-def overlay(image: Field, side: int, opacity: float = 0.8) -> np.ndarray:
+def overlay(image: Field, side: int, window: Window = WHOLE) -> np.ndarray:
     """Pores in orange and what is left out in blue, at most `side` pixels across."""
-    pores, counted = image.masks
-    picture = cv2.cvtColor(shrunk(image.grey, side), cv2.COLOR_GRAY2RGB)
-    for mask, colour, strength in ((pores, ORANGE, opacity), (~counted, BLUE, 0.55 * opacity)):
+    pores, counted = (mask[window] for mask in image.masks)
+    picture = cv2.cvtColor(shrunk(image.grey[window], side), cv2.COLOR_GRAY2RGB)
+    for mask, colour, strength in ((pores, ORANGE, _PORE_COVER), (~counted, BLUE, _LEFT_OUT_COVER)):
         cover = shrunk(mask.view(np.uint8) * np.uint8(255), side) * np.float32(strength / 255)
         paint = np.full_like(picture, tuple(bytes.fromhex(colour[1:])))
         picture = cv2.blendLinear(picture, paint, 1 - cover, cover)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.sem import figures
 from core.sem.field import Field
 from core.sem.inputs import Region
 from core.sem.study import SemStudy
+from core.sem.viewer import Zoom, viewer_figure
 from pages.widgets.form import Form
 from pages.widgets.messages import escaped
 from pages.widgets.output import chart
@@ -20,7 +20,10 @@ def _correct(form: Form[SemStudy], **changes: object) -> None:
 
 
 def viewer(form: Form[SemStudy], image: Field) -> None:
-    regions = image.entry.corrections.regions
+    regions, shown = image.entry.corrections.regions, (image.entry.upload.digest, image.crop)
+    # Held here, because the browser forgets its own zoom whenever the mask or the tool changes.
+    zooms = st.session_state.setdefault("sem zooms", {})
+    zoom = zooms.get(shown)
     with st.container(horizontal=True, vertical_alignment="center"):
         tool = st.segmented_control(
             "Dragging on the image",
@@ -33,24 +36,23 @@ def viewer(form: Form[SemStudy], image: Field) -> None:
         with_mask = st.toggle("Mask", value=True)
         if regions:
             st.button("Undo", icon=":material/undo:", on_click=lambda: _correct(form, regions=regions[:-1]))
-    key = f"sem viewer {len(regions)} {tool == 'zoom'}"
+        if zoom:
+            st.button("Whole image", icon=":material/zoom_out_map:", on_click=zooms.clear)
+    key = f"sem viewer {len(regions)} {tool == 'zoom'} {zoom}"
 
-    def add_region() -> None:
-        for outline in st.session_state[key].selection.lasso:
+    def dragged() -> None:
+        selection = st.session_state[key].selection
+        for box in selection.box:
+            zooms[shown] = Zoom(tuple(box["x"]), tuple(box["y"]))
+        for outline in selection.lasso:
             if len(outline["x"]) >= 3:
                 x, y = ([round(value, 1) for value in outline[axis]] for axis in "xy")
                 _correct(form, regions=(*regions, Region(kind=tool, x=x, y=y)))
 
-    if tool == "zoom":
-        chart(figures.viewer_figure(image, with_mask), key)
-    else:
-        chart(
-            figures.viewer_figure(image, with_mask, "lasso"),
-            key,
-            on_select=add_region,
-            selection_mode="lasso",
-        )
-        st.caption("Drag round a region to correct it.")
+    drag, selects = ("select", "box") if tool == "zoom" else ("lasso", "lasso")
+    figure = viewer_figure(image, with_mask, drag, zoom)
+    chart(figure, key, on_select=dragged, selection_mode=selects, config={"displayModeBar": False})
+    st.caption("Drag a box to zoom in." if tool == "zoom" else "Drag round a region to correct it.")
 
 
 def controls(form: Form[SemStudy], image: Field) -> None:

@@ -10,6 +10,7 @@ from core.sem.inputs import METHODS
 from core.sem.measurement import Measurement, measure
 from core.sem.record import LIMITS
 from core.sem.study import SemStudy
+from core.sem.viewer import viewer_figure
 from pages.sem_panels import corrections
 from pages.widgets.form import Form
 from pages.widgets.jobs import job_for, watch_job
@@ -95,7 +96,7 @@ def _refusal(form: Form[SemStudy], image: Field, result: Measurement) -> None:
     if image.micrograph.metadata.secondary_electrons and not form.study.recipe.polished:
         st.button("These are flat polished sections", on_click=form.update, kwargs={"recipe.polished": True})
     if image.grey.size:
-        chart(figures.viewer_figure(image, with_mask=False), "sem refused")
+        chart(viewer_figure(image, with_mask=False, tool="zoom"), "sem refused")
 
 
 def _mask(form: Form[SemStudy], image: Field, result: Measurement) -> None:

@@ -24,16 +24,38 @@ def test_a_real_micrograph_gives_the_commands_number(visitor, porewise, referenc
     expect(visitor.metric("Data bar")).to_have_text("64 rows")
 
 
+def drag(visitor, *corners):
+    mouse, box = visitor.page.mouse, visitor.page.locator(".js-plotly-plot").first.bounding_box()
+    (right, down), *others = corners
+    mouse.move(box["x"] + right, box["y"] + down)
+    mouse.down()
+    for right, down in others:
+        mouse.move(box["x"] + right, box["y"] + down, steps=6)
+    mouse.up()
+    return visitor
+
+
+def shown_columns(visitor):
+    return visitor.settle().page.locator(".js-plotly-plot").first.evaluate("plot => plot.layout.xaxis.range")
+
+
+def test_a_zoom_stays_while_the_mask_is_inspected_and_corrected(visitor):
+    expect(visitor.open("sem").metric("Second reading")).to_contain_text("%")
+    whole = shown_columns(visitor)
+    zoomed = shown_columns(drag(visitor, (200, 100), (300, 200)).sees("Whole image"))
+    assert np.ptp(zoomed) < np.ptp(whole) / 3
+    visitor.page.get_by_text("Mask", exact=True).click()
+    assert shown_columns(visitor) == zoomed
+    visitor.click("Add solid", role="radio")
+    drag(visitor, (200, 100), (300, 100), (300, 180)).sees("Drawn region: made solid")
+    assert shown_columns(visitor) == zoomed
+    assert shown_columns(visitor.click("Whole image")) == whole
+
+
 def test_from_a_drawn_correction_to_the_comparison_and_the_record(visitor):
-    page = visitor.open("sem").page
-    expect(visitor.metric("Second reading")).to_contain_text("%")
+    expect(visitor.open("sem").metric("Second reading")).to_contain_text("%")
     visitor.click("Add pore", role="radio")
-    box = page.locator(".js-plotly-plot").first.bounding_box()
-    page.mouse.move(box["x"] + 200, box["y"] + 100)
-    page.mouse.down()
-    for right, down in ((300, 100), (300, 180), (200, 180)):
-        page.mouse.move(box["x"] + right, box["y"] + down, steps=6)
-    page.mouse.up()
+    drag(visitor, (200, 100), (300, 100), (300, 180), (200, 180))
     visitor.sees("Drawn region: made pore").tab("Specimens").sees("is more porous than simulated-control")
     assert len(zipfile.ZipFile(io.BytesIO(visitor.download("Masks for ImageJ"))).namelist()) == 6
     visitor.tab("Explanation").sees("Trees have no gradient").sees("Deep layer 4")
