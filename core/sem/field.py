@@ -12,7 +12,7 @@ from core.files import Upload
 from core.sem.hybrid.reading import Reading
 from core.sem.inputs import ImageEntry, Models, Recipe
 from core.sem.memory import FORGETFUL, Memory
-from core.sem.reading.fitness import unfit_reason
+from core.sem.reading.fitness import is_faint, unfit_reason
 from core.sem.reading.micrograph import Micrograph, read_micrograph
 from core.sem.thresholds import RULES
 
@@ -89,6 +89,10 @@ class Field:
                 "not pore. If this is a flat polished section, confirm that it is (--polished)."
             )
         return unfit
+
+    @property
+    def faint(self) -> bool:
+        return self.memory.recall(("faint", self._file_key, self.crop), lambda: is_faint(self.grey))
 
     @cached_property
     def segmentation(self) -> "Segmentation":

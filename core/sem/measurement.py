@@ -111,6 +111,8 @@ def _review(image: Field, porosity: float) -> tuple[str, ...]:
     causes = {
         "The porosity lies above the 55% that the segmenter was trained up to.": image.method == "network"
         and porosity > _MOST_TRAINED_POROSITY,
+        "The darker half of the image is one grey within the noise, and could be pore or solid. "
+        "Check the mask, or take the image with more contrast.": image.faint,
         "The file holds several pages, and only the first is measured.": image.micrograph.pages > 1,
     }
     return tuple(cause for cause, holds in causes.items() if holds)

@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 from core.sem.measurement import Measurement
 
 LEVEL = 0.95
+_SAME_SCALE = 1.25  # the largest ratio of pixel sizes that passes without a remark
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Specimen:
     low: float | None = None
     high: float | None = None
     further_fields: int | None = None
+    pixel_sizes_um: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,17 +42,19 @@ def _half_width(variance: float, freedom: float) -> float:
 
 def summarise(measurements: Iterable[Measurement], precision: float = 0.01) -> list[Specimen]:
     """`precision` is the wanted half-width of each interval, as a fraction."""
-    grouped: dict[str, list[float]] = {}
+    grouped: dict[str, list[Measurement]] = {}
     for each in measurements:
         if each.porosity is not None and not each.left_out:
-            grouped.setdefault(each.specimen, []).append(each.porosity)
-    return [_specimen(name, values, precision) for name, values in grouped.items()]
+            grouped.setdefault(each.specimen, []).append(each)
+    return [_specimen(name, fields, precision) for name, fields in grouped.items()]
 
 
-def _specimen(name: str, values: list[float], precision: float) -> Specimen:
+def _specimen(name: str, fields: list[Measurement], precision: float) -> Specimen:
+    values = np.array([each.porosity for each in fields])
+    scales = tuple(sorted({each.pixel_size_um for each in fields if each.pixel_size_um}))
     count, mean = len(values), float(np.mean(values))
     if count < 2:
-        return Specimen(name, count, mean)
+        return Specimen(name, count, mean, pixel_sizes_um=scales)
     variance = float(np.var(values, ddof=1))
     needed = max(
         count, int(1.959**2 * variance / precision**2)
@@ -58,9 +62,8 @@ def _specimen(name: str, values: list[float], precision: float) -> Specimen:
     while _half_width(variance / needed, needed - 1) > precision:
         needed += 1
     half = _half_width(variance / count, count - 1)
-    return Specimen(
-        name, count, mean, variance**0.5, max(mean - half, 0.0), min(mean + half, 1.0), needed - count
-    )
+    low, high = max(mean - half, 0.0), min(mean + half, 1.0)
+    return Specimen(name, count, mean, variance**0.5, low, high, needed - count, scales)
 
 
 def compare(specimens: list[Specimen], control_name: str | None = None) -> list[Comparison]:
@@ -84,4 +87,10 @@ def _welch(specimen: Specimen, control: Specimen) -> Comparison:
         text = f"{names[0]} is {'more' if gap > 0 else 'less'} porous than {names[1]}: {figures}."
     else:
         text = f"These fields cannot tell {names[0]} from {names[1]}: {figures}."
+    scales = specimen.pixel_sizes_um + control.pixel_sizes_um
+    if scales and max(scales) > _SAME_SCALE * min(scales):
+        text += (
+            f" Their pixels range from {min(scales):.3g} to {max(scales):.3g} µm, and finer pixels show more "
+            "pores: compare at one magnification."
+        )
     return Comparison(*names, gap, gap - half, gap + half, text)

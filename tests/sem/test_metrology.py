@@ -1,9 +1,11 @@
+import base64
 from io import BytesIO
 
 import cv2
 import numpy as np
 import pytest
 import tifffile
+from PIL import Image
 from scipy import stats
 from skimage import filters
 from skimage import measure as regions
@@ -14,6 +16,7 @@ from core.sem.segmenter import inference
 from core.sem.simulation.microscope import simulate
 from core.sem.specimens import compare, summarise
 from core.sem.study import SemStudy
+from core.sem.viewer import Zoom, viewer_figure
 
 
 def test_tiles_leave_no_seams():
@@ -93,6 +96,35 @@ def test_specimen_statistics_equal_scipys():
     assert half[0] > 0.01 >= half[1]
 
 
+@pytest.mark.parametrize(("pixel_um", "remark"), [(0.21, False), (None, False), (0.8, True)])
+def test_a_comparison_across_magnifications_says_so(pixel_um, remark):
+    fields = [Measurement("f", "core", p, pixel_size_um=0.2) for p in (0.14, 0.15)]
+    fields += [Measurement("f", "control", p, pixel_size_um=pixel_um) for p in (0.10, 0.11)]
+    assert ("from 0.2 to 0.8 µm" in compare(summarise(fields))[0].statement) == remark
+
+
+def shown_picture(figure):
+    return np.asarray(Image.open(BytesIO(base64.b64decode(figure.layout.images[0].source.split(",")[1]))))
+
+
+def test_a_zoom_into_a_large_image_shows_single_pixels_where_they_lie(field_of):
+    grey = np.full((300, 4200), 200, np.uint8)
+    grey[150, 3010] = 0
+    image = field_of(grey, {"method": "manual", "threshold": 60}, top=20, bottom=0, left=100)
+    figure = viewer_figure(image, zoom=Zoom(x=(3039.2, 3000.4), y=(140, 179)))
+    assert (figure.layout.xaxis.range, figure.layout.yaxis.range) == ((2999.5, 3039.5), (179.5, 139.5))
+    picture = shown_picture(figure)
+    rows, columns = np.nonzero(picture[..., 2] < 100)
+    assert np.array([rows.mean(), columns.mean()]) * 40 / len(picture) == pytest.approx(10.5, abs=0.1)
+
+
+def test_any_dragged_box_gives_a_window_inside_the_image(paste, field_of):
+    image, rng = field_of(paste.grey, top=30, right=50), np.random.default_rng(0)
+    for x, y in rng.uniform(-60, 320, (200, 2, 2)):
+        for part, length in zip(Zoom(tuple(x), tuple(y)).window(image), image.grey.shape, strict=True):
+            assert 0 <= part.start <= part.stop - 16 <= length - 16
+
+
 def test_regions_lie_in_the_uncropped_image_and_are_recorded(paste, field_of):
     left_half = {"x": (0, 127, 127, 0), "y": (0, 0, 255, 255)}
     manual = {"method": "manual", "threshold": 60}
@@ -110,6 +142,21 @@ def test_paste_porosity_leaves_the_sand_out(field_of):
     result = measure(field_of(mortar.grey, {"basis": "paste"}))
     assert result.porosity == pytest.approx(mortar.pores[~mortar.aggregate].mean(), abs=0.025)
     assert result.porosity > 1.2 * result.whole_field_porosity
+
+
+@pytest.mark.parametrize(("contrast", "marked"), [(60, False), (5, True)])
+def test_pores_that_drown_in_the_noise_mark_the_image_for_review(paste, field_of, contrast, marked):
+    clinker = 80 * (paste.grey > np.quantile(paste.grey, 0.8))
+    noise = np.random.default_rng(0).normal(0, 5, paste.grey.shape)
+    grey = (100 - contrast * paste.pores + clinker + noise).astype(np.uint8)[:255, :251]
+    assert ("within the noise" in " ".join(measure(field_of(grey)).review)) == marked
+
+
+def test_voids_that_both_models_lose_under_noise_are_marked_for_review(field_of):
+    voids = simulate(400_000_053)
+    noisy = np.rint(voids.grey + np.random.default_rng(0).normal(0, 5.1, voids.grey.shape)).astype(np.uint8)
+    assert not measure(field_of(voids.grey)).review
+    assert "within the noise" in measure(field_of(noisy)).review[0]
 
 
 def test_masks_carry_imagejs_scale(paste, field_of):

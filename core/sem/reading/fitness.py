@@ -1,4 +1,4 @@
-"""Images in which there is no porosity to measure."""
+"""Images in which there is no porosity to measure, or only a doubtful one."""
 
 import cv2
 import numpy as np
@@ -6,6 +6,7 @@ from PIL import Image
 
 SMALLEST_SIDE = 64
 _BLOCK = 8
+_LEAST_CONTRAST = 3  # in deviations of the noise
 
 
 def is_colour(image: Image.Image) -> bool:
@@ -27,6 +28,19 @@ def unfit_reason(grey: np.ndarray) -> str | None:
     if white or (_is_gaussian(_detail(grey, 2)) and _is_gaussian(coarse)):
         return "The image holds only noise, with no structure to measure."
     return None
+
+
+def is_faint(grey: np.ndarray) -> bool:
+    """Whether the darkest spots drown in the noise of the median grey, so that either may be the pores."""
+    step = 2 * (1 + max(grey.shape) // 1024)
+    a, b, c, d = (
+        grey[row : len(grey) - 1 + row : step, column : grey.shape[1] - 1 + column : step].astype(np.float32)
+        for row in (0, 1)
+        for column in (0, 1)
+    )
+    means, diagonals = (a + b + c + d) / 4, (a - b - c + d) / 2  # edges and slopes cancel in the second
+    darkest, median = np.quantile(means, [0.002, 0.5])
+    return bool(median - darkest < _LEAST_CONTRAST * np.sqrt(np.mean(diagonals[means <= median] ** 2)))
 
 
 def _detail(grey: np.ndarray, block: int) -> np.ndarray:
