@@ -15,7 +15,7 @@ from core.theme import BLUE, ORANGE
 _CELL, _CAPTION, _ACROSS = 300, 44, 5
 _PORE_COVER, _LEFT_OUT_COVER = 0.8, 0.44
 Window = tuple[slice, slice]
-WHOLE = slice(None), slice(None)
+_WHOLE = slice(None), slice(None)
 
 
 def shrunk(image: np.ndarray, side: int) -> np.ndarray:
@@ -26,7 +26,7 @@ def shrunk(image: np.ndarray, side: int) -> np.ndarray:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
-def overlay(image: Field, side: int, window: Window = WHOLE) -> np.ndarray:
+def overlay(image: Field, side: int, window: Window = _WHOLE) -> np.ndarray:
     """Pores in orange and what is left out in blue, at most `side` pixels across."""
     pores, counted = (mask[window] for mask in image.masks)
     picture = cv2.cvtColor(shrunk(image.grey[window], side), cv2.COLOR_GRAY2RGB)

@@ -35,23 +35,23 @@ def _within(edges: Sequence[float], offset: int, length: int) -> slice:
     return slice(start, min(length, max(round(max(edges)) + 1 - offset, start + _SMALLEST_ZOOM)))
 
 
-def _jpeg(image: Field, with_mask: bool, zoom: Zoom | None) -> bytes:
-    window = zoom.window(image) if zoom else pictures.WHOLE
+def _jpeg(image: Field, with_mask: bool, window: pictures.Window, crisp: bool) -> bytes:
     if with_mask:
         picture = pictures.overlay(image, _SHOWN_SIDE, window)
     else:
         picture = pictures.shrunk(image.grey[window], _SHOWN_SIDE)
-    if zoom and (times := _CRISP_SIDE // max(picture.shape)) > 1:
+    if crisp and (times := _CRISP_SIDE // max(picture.shape)) > 1:
         picture = cv2.resize(picture, None, fx=times, fy=times, interpolation=cv2.INTER_NEAREST)
     return encode(picture, "JPEG")
 
 
 def viewer_figure(
-    image: Field, with_mask: bool = True, tool: str | bool = False, zoom: Zoom | None = None
+    image: Field, with_mask: bool = True, tool: str = "zoom", zoom: Zoom | None = None
 ) -> go.Figure:
     """The image on axes in its own pixels. It travels as a JPEG. `tool` is Plotly's drag mode."""
-    jpeg = image.memory.recall(("viewer", image.key, with_mask, zoom), lambda: _jpeg(image, with_mask, zoom))
     down, across = zoom.window(image) if zoom else (slice(0, length) for length in image.grey.shape)
+    key = "viewer", image.key, with_mask, zoom
+    jpeg = image.memory.recall(key, lambda: _jpeg(image, with_mask, (down, across), crisp=bool(zoom)))
     rows, columns = down.stop - down.start, across.stop - across.start
     top, left = image.crop[0] + down.start - 0.5, image.crop[2] + across.start - 0.5
     source = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

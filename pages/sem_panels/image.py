@@ -96,7 +96,7 @@ def _refusal(form: Form[SemStudy], image: Field, result: Measurement) -> None:
     if image.micrograph.metadata.secondary_electrons and not form.study.recipe.polished:
         st.button("These are flat polished sections", on_click=form.update, kwargs={"recipe.polished": True})
     if image.grey.size:
-        chart(viewer_figure(image, with_mask=False, tool="zoom"), "sem refused")
+        chart(viewer_figure(image, with_mask=False), "sem refused")
 
 
 def _mask(form: Form[SemStudy], image: Field, result: Measurement) -> None:
