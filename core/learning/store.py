@@ -1,5 +1,6 @@
 """Network weights as float16 safetensors. Nothing here can run code from a file."""
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 import safetensors.torch
@@ -29,10 +30,10 @@ def weights_bytes(network: nn.Module) -> bytes:
     return safetensors.torch.save({name: stored(tensor) for name, tensor in network.state_dict().items()})
 
 
-def load_weights(network: nn.Module, data: bytes) -> None:
-    """Fill `network` from `weights_bytes`, and set it to evaluation."""
+def load_weights(network: nn.Module, data: bytes, defaults: Mapping[str, torch.Tensor] | None = None) -> None:
+    """Fill `network` from `weights_bytes`, and set it to evaluation. `defaults` are for layers that a file may lack."""
     try:
-        network.load_state_dict(safetensors.torch.load(data))
+        network.load_state_dict({**(defaults or {}), **safetensors.torch.load(data)})
     except (safetensors.SafetensorError, RuntimeError) as error:
         raise InputError("The model file is damaged, or holds another kind of model.") from error
     network.eval()

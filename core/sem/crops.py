@@ -2,26 +2,29 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from core.learning.store import best_device
-from core.sem import levels
-from core.sem.simulation.families import SMALL_SIDE, with_late_noise
+from core.sem.simulation.copies import altered
+from core.sem.simulation.families import SMALL_SIDE
 from core.sem.simulation.scenes import MOST_POROSITY
 from core.sem.simulation.stock import Stock, read_stocked
+from core.sem.survey import Survey, survey
 
 _CHECKED_BATCHES = 80
-_LATE_NOISE = 0.12  # the share of crops
+_ALTERED = 0.15  # the share of crops
+_ALONE = 0.3  # the share of the small crops that stand for a whole image
 
 
 class Crops(NamedTuple):
     """`masks` holds the pores and then the aggregate, each from 0 to 1."""
 
     grey: torch.Tensor
-    levels: torch.Tensor
+    whole: Survey
     masks: torch.Tensor
 
 
@@ -37,37 +40,34 @@ class Labelled:
 
 
 def simulated_crops(stock: Stock, shares: Mapping[str, float]) -> Draw:
-    """Crops from each family in its share, with their gamma changed and sometimes noise added."""
+    """Crops from each family in its share, some of them from altered copies."""
     device = best_device()
+    stocked_survey = cache(lambda path: survey(read_stocked(path)[0]))
 
-    def crop(side: int, rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
+    def crop(side: int, rng: np.random.Generator) -> tuple[torch.Tensor, Survey]:
         files = stock[rng.choice(list(shares), p=list(shares.values()))]
-        grey, pores, aggregate = read_stocked(files[rng.integers(len(files))])
-        if rng.random() < _LATE_NOISE:
-            grey = with_late_noise(grey, rng)
-        grey = (255 * np.linspace(0, 1, 256, dtype=np.float32) ** rng.uniform(0.9, 1.1))[grey]
+        grey, pores, aggregate = read_stocked(path := files[rng.integers(len(files))])
         window = _window(grey, side, rng)
-        # Half of the small crops stand for a whole image, and so know only their own grey levels.
-        alone = side <= SMALL_SIDE and rng.random() < 0.5 and pores[window].mean() <= MOST_POROSITY
+        if changed := rng.random() < _ALTERED:
+            grey = altered(grey, rng)
+        if side <= SMALL_SIDE and rng.random() < _ALONE and pores[window].mean() <= MOST_POROSITY:
+            whole = survey(grey[window])
+        else:
+            whole = survey(grey) if changed else stocked_survey(path)
         layers = np.array([layer[window] for layer in (grey, pores, aggregate)], dtype=np.float32)
-        return _turned(torch.from_numpy(layers), rng), levels.quantiles(
-            levels.as_batch(grey[window] if alone else grey)
-        )[0]
+        return _turned(torch.from_numpy(layers), rng), whole
 
     def draw(seed: int, count: int, side: int) -> Crops:
         rng = np.random.default_rng(seed)
-        layers, measured = (
-            torch.stack(part).to(device)
-            for part in zip(*(crop(side, rng) for _ in range(count)), strict=True)
-        )
-        return Crops(layers[:, :1], measured, layers[:, 1:])
+        crops, surveys = zip(*(crop(side, rng) for _ in range(count)), strict=True)
+        layers = torch.stack(crops).to(device)
+        return Crops(layers[:, :1], Survey.joined(surveys).to(device), layers[:, 1:])
 
     return draw
 
 
 def labelled_crops(images: Sequence[Labelled]) -> Draw:
-    device = best_device()
-    measured = torch.cat([levels.quantiles(levels.as_batch(image.grey)) for image in images])
+    device, surveys = best_device(), [survey(image.grey) for image in images]
     smallest = min(min(image.grey.shape) for image in images) // 32 * 32
 
     def crop(image: Labelled, side: int, rng: np.random.Generator) -> torch.Tensor:
@@ -79,7 +79,7 @@ def labelled_crops(images: Sequence[Labelled]) -> Draw:
         rng = np.random.default_rng(seed)
         chosen = rng.integers(len(images), size=count)
         crops = torch.stack([crop(images[index], side, rng) for index in chosen]).to(device)
-        return Crops(crops[:, :1], measured[chosen].to(device), crops[:, 1:])
+        return Crops(crops[:, :1], Survey.joined(surveys[index] for index in chosen).to(device), crops[:, 1:])
 
     return draw
 

@@ -116,11 +116,13 @@ def _measure(image: Field) -> Measurement:
 
 def _half_width(image: Field) -> float | None:
     """Half of the 90% interval, as a fraction of the whole image."""
-    half = review.half_width(image.segmentation)
-    if image.models.segmenter:
+    if not image.models.segmenter:
+        half = review.half_width(image.segmentation)
+    else:
         if (held_out := held_out_record(image.models.segmenter).half_width) is None:
             return None
-        half = max(half, held_out)
+        # The lab has drawn its own outlines, so they need no allowance.
+        half = max(review.model_half_width(image.segmentation), held_out)
     if image.lesson:
         half += _LESSON_ERROR_SHARE * float(np.mean(image.found_pores != image.segmentation.pores))
     return half

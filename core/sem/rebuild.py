@@ -1,7 +1,7 @@
 """The shipped models, rebuilt. Each stage leaves a file in the folder, and a later run goes on from it.
 
 A network first learns resin-filled sections, which needs a GPU, and then every family. With the weights of that first
-stage as `start`, only the second is run. `effort` scales the numbers of images and steps; 1 is the shipped recipe.
+stage as `start`, only the rest is run. `effort` scales the numbers of images and steps; 1 is the shipped recipe.
 """
 
 import json
@@ -19,7 +19,7 @@ from core.jobs import Progress, part, silent
 from core.learning.intervals import conformal_half_width
 from core.learning.store import load_weights, placed, weights_bytes
 from core.learning.training import Schedule
-from core.parallel import LOCAL, Pool
+from core.parallel import LOCAL, Pool, parallel_map
 from core.sem.crops import Draw, simulated_crops
 from core.sem.hybrid.encoder import Encoder, adapt_by_simclr, teach_porosity
 from core.sem.hybrid.fusion import new_fusion, train_fusion
@@ -28,22 +28,34 @@ from core.sem.hybrid.model import Hybrid, new_hybrid
 from core.sem.hybrid.simulated_rows import simulated_rows
 from core.sem.segmenter.inference import new_segmenter, segment
 from core.sem.segmenter.network import Segmenter
+from core.sem.segmenter.overview import Overview
+from core.sem.segmenter.overview_training import surveyed, train_overview
 from core.sem.segmenter.training import train_segmenter
 from core.sem.simulation.families import FAMILIES, RESIN_FILLED
-from core.sem.simulation.scenes import CALIBRATION, TRAINING, VALIDATION
+from core.sem.simulation.scenes import CALIBRATION, OVERVIEW, TRAINING, VALIDATION
 from core.sem.simulation.stock import Stock, fill_stock, read_stocked
 
 # For each family: its share of the crops, and its images for training and for validation.
-_MIX = {
+_SEGMENTER_MIX = {
+    RESIN_FILLED: (0.6, 10_000, 1000),
+    "open pores": (0.19, 3000, 100),
+    "paste without resin": (0.04, 800, 60),
+    "dense paste": (0.12, 1500, 60),
+    "few phases": (0.05, 1200, 100),
+}
+_HYBRID_MIX = {
     RESIN_FILLED: (0.6, 2400, 240),
     "open pores": (0.17, 1200, 60),
     "paste without resin": (0.03, 400, 30),
     "dense paste": (0.14, 600, 30),
     "few phases": (0.06, 700, 40),
 }
+_SEGMENTER_STEPS = 24_000
+_OVERVIEW_SECTIONS, _OVERVIEW_VALIDATION = 31_000, 1000
 _FIRST_MIX = {RESIN_FILLED: (1.0, 20_000, 1000)}
-_HEAD_IMAGES = {name: training // 4 for name, (_, training, _) in _MIX.items()}
-_CALIBRATION_IMAGES = dict.fromkeys(FAMILIES, 15) | {RESIN_FILLED: 250}
+_HEAD_IMAGES = {name: training // 4 for name, (_, training, _) in _HYBRID_MIX.items()}
+_SEGMENTER_CALIBRATION = dict.fromkeys(FAMILIES, 50) | {RESIN_FILLED: 350}
+_HYBRID_CALIBRATION = dict.fromkeys(FAMILIES, 15) | {RESIN_FILLED: 250}
 
 
 @dataclass(frozen=True)
@@ -87,19 +99,41 @@ def rebuild_segmenter(
     build, path = _Build(folder, effort, pool), folder / "segmenter.safetensors"
     if not path.exists():
         network = new_segmenter(start) if start else _first_segmenter(build, part(progress, 0, 0.5))
-        draw, validation = build.crops(_MIX, part(progress, 0.5, 0.55))
-        schedule = replace(build.schedule(4500, 5e-4, checks=6), keep_statistics=True)
-        crops, checkpoint = build.batches((12, 128), (5, 192), (4, 224)), folder / "segmenter.checkpoint"
-        train_segmenter(network, draw, schedule, crops, validation, checkpoint, part(progress, 0.55, 0.95))
+        load_weights(network.overview, _overview(build, part(progress, 0.5, 0.6)))
+        torch.nn.init.zeros_(network.advice.weight)  # what it knew of another overview is void
+        draw, validation = build.crops(_SEGMENTER_MIX, part(progress, 0.6, 0.65))
+        schedule = replace(build.schedule(_SEGMENTER_STEPS, 6e-4, checks=10), keep_statistics=True)
+        crops, checkpoint = build.batches((20, 128), (10, 192), (6, 256)), folder / "segmenter.checkpoint"
+        train_segmenter(network, draw, schedule, crops, validation, checkpoint, part(progress, 0.65, 0.95))
         write_atomic(path, weights_bytes(network))
     network, scores = new_segmenter(Upload.read(path)), []
-    files = build.files(CALIBRATION, _CALIBRATION_IMAGES)
+    files = build.files(CALIBRATION, _SEGMENTER_CALIBRATION)
     for index, (grey, pores, _) in enumerate(map(read_stocked, files)):
         progress(0.95 + 0.05 * index / len(files), "Calibrating the interval")
         found = segment(grey, network)
         scores.append((found.pores.mean() - pores.mean()) / found.spread)
     write_atomic(path.with_suffix(".json"), json.dumps({"factor_90": conformal_half_width(scores)}).encode())
     return path
+
+
+def _overview(build: _Build, progress: Progress) -> bytes:
+    """Its sections are not the U-Net's, which would otherwise trust it more than it deserves on a new image."""
+    path, held = build.folder / "overview.safetensors", build.scaled(_OVERVIEW_VALIDATION)
+    if not path.exists():
+        seeds, rows = range(OVERVIEW, OVERVIEW + held + build.scaled(_OVERVIEW_SECTIONS)), []
+        for section in parallel_map(surveyed, seeds, build.pool):
+            rows.append(section)
+            progress(0.9 * len(rows) / len(seeds), "Surveying simulated images")
+        torch.manual_seed(0)
+        overview, schedule = (
+            placed(Overview()),
+            Schedule(build.scaled(16_000), 3e-3, weight_decay=0.3, checks=5),
+        )
+        train_overview(
+            overview, np.vstack(rows[held:]), np.vstack(rows[:held]), schedule, part(progress, 0.9, 1)
+        )
+        write_atomic(path, weights_bytes(overview))
+    return path.read_bytes()
 
 
 def _first_segmenter(build: _Build, progress: Progress) -> Segmenter:
@@ -124,7 +158,7 @@ def rebuild_hybrid(
     weights, table, path = (folder / name for name in ("encoder.safetensors", "rows.npz", "hybrid.zip"))
     if not weights.exists():
         encoder = new_hybrid(start).encoder if start else _first_encoder(build, part(progress, 0, 0.5))
-        draw, validation = build.crops(_MIX, part(progress, 0.5, 0.55))
+        draw, validation = build.crops(_HYBRID_MIX, part(progress, 0.5, 0.55))
         schedule = replace(build.schedule(700, 2.5e-4, checks=2), keep_statistics=True)
         # Tiles come in several sizes, and their share of border varies with that.
         crops, checkpoint = (
@@ -135,7 +169,7 @@ def rebuild_hybrid(
         write_atomic(weights, weights_bytes(encoder))
     if not table.exists():
         buffer, fitted = BytesIO(), build.files(TRAINING, _HEAD_IMAGES)
-        held = build.files(CALIBRATION, _CALIBRATION_IMAGES)
+        held = build.files(CALIBRATION, _HYBRID_CALIBRATION)
         np.savez(
             buffer,
             allow_pickle=False,

@@ -100,7 +100,8 @@ class Section:
 
     @remembered(FINDINGS)
     def review(self, segmented: bool, weights: Upload | None) -> tuple[str, ...]:
-        return review.reasons(self.grey, self.segmentation(weights) if segmented else None)
+        found = self.segmentation(weights) if segmented else None
+        return review.reasons(self.grey, found, tuned=weights is not None)
 
     def segmentation(self, weights: Upload | None) -> "Segmentation":
         packed = self._packed_segmentation(weights)

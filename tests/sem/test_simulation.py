@@ -8,7 +8,7 @@ from core.parallel import INLINE
 from core.sem.simulation.families import FAMILIES
 from core.sem.simulation.microscope import simulate
 from core.sem.simulation.phases import Phase
-from core.sem.simulation.scenes import CALIBRATION, MOST_POROSITY, TEST, TRAINING, VALIDATION, scene
+from core.sem.simulation.scenes import CALIBRATION, MOST_POROSITY, OVERVIEW, TEST, TRAINING, VALIDATION, scene
 from core.sem.simulation.stock import family_seeds, fill_stock, read_stocked
 
 PORES = [Phase.CAPILLARY_PORE, Phase.AIR_VOID, Phase.CRACK]
@@ -43,7 +43,7 @@ def test_empty_pores_show_walls_where_resin_is_one_grey():
 
 
 def test_no_seed_serves_two_sets_or_two_families():
-    sets = TRAINING, VALIDATION, CALIBRATION, TEST
+    sets = TRAINING, OVERVIEW, VALIDATION, CALIBRATION, TEST
     seeds = [seed for first in sets for family in FAMILIES for seed in family_seeds(family, first, 20_000)]
     assert len(set(seeds)) == len(seeds)
 

@@ -75,7 +75,9 @@ def adapt_by_simclr(
     def loss_at(step: int) -> torch.Tensor:
         batch = draw(step, *crops)
         with half_precision(device):
-            points = projection(encoder(torch.cat([view(batch), view(batch)]), batch.levels.repeat(2, 1)))
+            points = projection(
+                encoder(torch.cat([view(batch), view(batch)]), batch.whole.quantiles.repeat(2, 1))
+            )
         points = functional.normalize(points.float())
         others = points @ points.T / _TEMPERATURE - 1e4 * torch.eye(len(points), device=device)
         return functional.cross_entropy(
@@ -101,7 +103,7 @@ def teach_porosity(
 
     def errors(batch: Crops) -> tuple[torch.Tensor, torch.Tensor]:
         with half_precision(batch.grey.device):
-            maps = encoder.maps(batch.grey, batch.levels)
+            maps = encoder.maps(batch.grey, batch.whole.quantiles)
         cells = [
             0.1 * probe(layer.float()) - functional.avg_pool2d(batch.masks[:, :1], stride)
             for probe, layer, stride in zip(encoder.probes, maps, (CELL // 2, CELL), strict=True)

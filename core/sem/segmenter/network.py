@@ -1,4 +1,4 @@
-"""A small U-Net that is told the whole image's histogram at every scale."""
+"""A small U-Net that is told about the whole image at every scale."""
 
 from itertools import pairwise
 from typing import Any, cast
@@ -8,11 +8,14 @@ from torch import nn
 from torch.nn import functional
 
 from core.sem import levels
+from core.sem.segmenter import overview
+from core.sem.survey import Survey
 
 STRIDE = 16
 REACH = 96  # no output depends on a pixel farther away than this
 _WIDTHS = (8, 32, 48, 64, 96)  # little work at full resolution, where a processor is slowest
 _CONTEXT = 64
+_ADVICE = [_CONTEXT, 3, 2]  # added to the context, to the views of the grey level, and to the logits
 
 
 class _Layer(nn.Sequential):
@@ -63,11 +66,20 @@ class Segmenter(nn.Module):
         self.bottom = _Layer(_WIDTHS[-1], _WIDTHS[-1])
         self.ups = nn.ModuleList(_Up(coarse, fine) for coarse, fine in pairwise(_WIDTHS[::-1]))
         self.head = nn.Conv2d(_WIDTHS[0], 2, 1)
+        self.overview = overview.Overview()
+        self.advice = nn.Linear(overview.WIDTH, sum(_ADVICE), bias=False)
+        nn.init.zeros_(self.advice.weight)
 
-    def decode(self, grey: torch.Tensor, quantiles: torch.Tensor) -> list[torch.Tensor]:
-        """The decoder's feature maps, from an eighth of the image's resolution up to all of it."""
-        context = self.context(levels.histogram_shape(quantiles))
-        features = self.stem(levels.channels(grey, quantiles).contiguous(memory_format=torch.channels_last))
+    def decode(self, grey: torch.Tensor, whole: Survey) -> list[torch.Tensor]:
+        """The decoder's feature maps at half and at full resolution, and the logits."""
+        with torch.autocast(grey.device.type, enabled=False):  # these few numbers shift every pixel
+            # The overview has learnt from far more images than crops could show it, and is left as it is.
+            hint, shift, lean = self.advice(0.3 * self.overview(whole.statistics).detach()).split(
+                _ADVICE, dim=1
+            )
+            context = self.context(levels.histogram_shape(whole.quantiles)) + hint
+        seen = levels.channels(grey, whole.quantiles).add_(shift[..., None, None])
+        features = self.stem(seen.contiguous(memory_format=torch.channels_last))
         skipped = []
         for down in self.downs:
             skipped.append(features)
@@ -75,7 +87,7 @@ class Segmenter(nn.Module):
         maps = [features + self.bottom(features)]
         for up in self.ups:
             maps.append(up(maps[-1], skipped.pop()))
-        return maps[1:]
+        return [*maps[-2:], self.head(maps[-1]) + lean[..., None, None]]
 
-    def forward(self, grey: torch.Tensor, quantiles: torch.Tensor) -> torch.Tensor:
-        return self.head(self.decode(grey, quantiles)[-1]).float()
+    def forward(self, grey: torch.Tensor, whole: Survey) -> torch.Tensor:
+        return self.decode(grey, whole)[-1]

@@ -21,6 +21,13 @@ def _dice_loss(logits: torch.Tensor, pores: torch.Tensor) -> torch.Tensor:
     return (missed / ((found + pores).sum((1, 2)) + _SPECK_PIXELS)).mean()
 
 
+def _area_loss(logits: torch.Tensor, pores: torch.Tensor) -> torch.Tensor:
+    """The likeliest class of each pixel misses the finest pores; this keeps the mask's area true."""
+    soft = torch.sigmoid(4 * logits)
+    mask = soft + ((logits > 0).float() - soft).detach()  # the mask's own area, with the soft one's slope
+    return (mask - pores).mean((1, 2)).abs().mean()
+
+
 def train_segmenter(
     network: Segmenter,
     draw: Draw,
@@ -34,12 +41,11 @@ def train_segmenter(
 
     def loss_of(batch: Crops) -> torch.Tensor:
         with half_precision(batch.grey.device):
-            logits = network(batch.grey, batch.levels)
+            logits = network(batch.grey, batch.whole)
         pores, aggregate = functional.binary_cross_entropy_with_logits(
             logits, batch.masks, reduction="none"
         ).mean((0, 2, 3))
-        # The likeliest class of each pixel misses the finest pores; this term keeps the mask's area true.
-        area = (torch.sigmoid(4 * logits[:, 0]) - batch.masks[:, 0]).mean((1, 2)).abs().mean()
+        area = _area_loss(logits[:, 0], batch.masks[:, 0])
         return pores + 0.25 * aggregate + 1.5 * area + 0.15 * _dice_loss(logits[:, 0], batch.masks[:, 0])
 
     def validate() -> dict[str, float]:

@@ -6,18 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from core.sem.simulation.copies import with_late_noise
 from core.sem.simulation.microscope import Simulated, simulate
 from core.sem.simulation.scenes import MOST_POROSITY
 
 RESIN_FILLED = "resin-filled"
 _SIDE = 320
 SMALL_SIDE = 128
-
-
-def with_late_noise(grey: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Noise added after the range was clipped, as by a scan converter or a lossy copy."""
-    noise = rng.uniform(1, 10) * rng.standard_normal(grey.shape, np.float32)
-    return np.rint(grey + noise).clip(0, 255).astype(np.uint8)
 
 
 def _late_noise(seed: int, **choices: float | None) -> Simulated:

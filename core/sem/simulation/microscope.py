@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from core.sem.simulation.scenes import RESIN_STEP, STEPS_PER_UNIT, scene
+from core.sem.simulation.scenes import RESIN_STEP, STEPS_PER_UNIT, Scene, scene
 
 _REACH = 7
 
@@ -29,7 +29,11 @@ class Simulated:
 
 def simulate(seed: int, **choices: Any) -> Simulated:
     """An 8-bit micrograph and its true masks. `choices` are those of `scene`."""
-    section = scene(seed, **choices)
+    return photographed(scene(seed, **choices), seed)
+
+
+def photographed(section: Scene, seed: int) -> Simulated:
+    """`section` under a microscope whose settings are drawn from `seed`."""
     brightness, zoom = torch.from_numpy(section.brightness)[None, None], torch.tensor([section.zoom])
     grey = photograph(brightness, zoom, torch.Generator().manual_seed(seed))
     return Simulated(

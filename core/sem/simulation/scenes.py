@@ -16,6 +16,7 @@ from core.sem.simulation.shapes import Brush, blur
 
 # The first seed of each set. No seed serves two purposes.
 TRAINING, VALIDATION, CALIBRATION, TEST = 1_000_000_000, 1_200_000_000, 1_300_000_000, 1_400_000_000
+OVERVIEW = 1_100_000_000
 SIZE = 512
 MOST_POROSITY = 0.55
 UNSEEN_ZOOM = 1.41

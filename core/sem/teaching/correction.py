@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import torch
-from sklearn.cluster import KMeans
 
 from core.sem.teaching.features import COARSE_GROUPS, FINE_GROUPS, Tile
 from core.sem.teaching.samples import PORE, UNMARKED, Samples
@@ -94,7 +93,9 @@ def _cluster_centres(painted: np.ndarray) -> np.ndarray:
     distinct = np.unique(painted, axis=0)
     if len(distinct) <= _CENTRES:
         return distinct
-    return KMeans(_CENTRES, max_iter=5, random_state=0).fit(distinct).cluster_centers_
+    cv2.setRNGSeed(0)  # OpenCV's k-means takes a tenth of the time of scikit-learn's
+    rounds, unlabelled = (cv2.TERM_CRITERIA_MAX_ITER, 5, 0.0), np.empty(0, np.int32)
+    return cv2.kmeans(distinct, _CENTRES, unlabelled, rounds, 1, cv2.KMEANS_PP_CENTERS)[2]
 
 
 def _standardisation(features: np.ndarray, groups: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:

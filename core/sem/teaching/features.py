@@ -12,6 +12,7 @@ from torch.nn import functional
 from core.learning.training import half_precision
 from core.sem import levels
 from core.sem.segmenter.network import REACH, STRIDE, Segmenter
+from core.sem.survey import Survey, survey
 from core.sem.tiling import spans
 
 COARSE_GROUPS = (14, 8, 32)  # the filters, and the decoder's last two maps
@@ -36,21 +37,21 @@ class Tile:
 
 def tiles(grey: np.ndarray, network: Segmenter) -> Iterator[Tile]:
     """The features of an 8-bit image, which its gain and offset do not change. Tiles may overhang its edge."""
-    quantiles = levels.quantiles(levels.as_batch(grey))
+    whole = survey(grey)
     padded = np.pad(grey, [(0, -side % STRIDE) for side in grey.shape], mode="symmetric")
     for down, across in product(*(spans(side, _TILE, REACH, STRIDE) for side in padded.shape)):
-        logit, fine, coarse = _features(levels.as_batch(padded[down.read, across.read]), quantiles, network)
+        logit, fine, coarse = _features(levels.as_batch(padded[down.read, across.read]), whole, network)
         kept, cells = (down.kept, across.kept), (down.in_cells(2).kept, across.in_cells(2).kept)
         yield Tile(down.own, across.own, logit[kept], fine[kept], coarse[cells])
 
 
 @torch.inference_mode()
-def _features(image: torch.Tensor, quantiles: torch.Tensor, network: Segmenter) -> tuple[np.ndarray, ...]:
+def _features(image: torch.Tensor, whole: Survey, network: Segmenter) -> tuple[np.ndarray, ...]:
     device = next(network.parameters()).device
     with half_precision(device):
-        *_, half, full = network.decode(image.to(device), quantiles.to(device))
-        pore, aggregate = network.head(full)[0].float().cpu().numpy()
-    against_median, _, above_darkest = levels.channels(image, quantiles)[0].numpy()
+        half, full, logits = network.decode(image.to(device), whole.to(device))
+    pore, aggregate = logits[0].cpu().numpy()
+    against_median, _, above_darkest = levels.channels(image, whole.quantiles)[0].numpy()
     sureness = np.tanh(pore / 4)
     fine = np.array([_blur(against_median, 0.7), _blur(above_darkest, 0.7), sureness])
     filters = _filters(against_median, fine, aggregate)
