@@ -31,7 +31,7 @@ def beside_the_release(image: Path, folder: Path) -> Iterator[Row]:
     yield Row("sem: mask of 1024²", "function", ours, _RELEASED, theirs, 2)
     for label, options in (("mask of 1024²", []), ("1024² with the hybrid", ["--hybrid"])):
         commands = (partial(_run, root, POREWISE, "sem", "measure", image, *options) for root in versions)
-        ours, theirs = timed(*commands, repeats=1 if options else 3)
+        ours, theirs = timed(*commands, repeats=3 if options else 7)
         yield Row(f"sem: {label}", "command", ours, _RELEASED, theirs, 2)
 
 

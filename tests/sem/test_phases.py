@@ -16,6 +16,7 @@ from core.sem.composition import composition, jackknife
 from core.sem.phases.air_voids import air_voids
 from core.sem.phases.areas import PHASES, Phase, PhaseAreas, distance_bands
 from core.sem.phases.cracks import cracks
+from core.sem.phases.unreacted import unreacted_level
 
 PORES = ("capillary_pores", "air_voids", "cracks", "pores_in_aggregate")
 
@@ -110,6 +111,11 @@ def test_porosity_against_distance_from_a_flat_grain():
     bands = distance_bands(labels, pixel_um=0.5)
     assert (bands.width, bands.unit) == (5, "µm")
     assert np.divide(bands.pores, bands.paste)[:3].tolist() == [0.3, 0.2, 0]
+
+
+def test_a_few_brilliant_grains_are_not_taken_for_the_only_clinker():
+    solids = np.repeat([90, 140, 250], [690, 300, 10]).astype(np.uint8)
+    assert unreacted_level(solids, np.full(100, 30)) == pytest.approx(115, abs=1)
 
 
 def test_unreacted_area_on_simulated_portland_pastes():

@@ -29,14 +29,14 @@ def images():
 
 def test_both_models_are_within_their_error_and_their_intervals_cover(scores):
     filled = scores.loc[RESIN_FILLED]
-    assert filled["mae"] <= 0.011 and filled["hybrid_mae"] <= 0.015
-    assert filled["coverage"] >= 0.8 and filled["hybrid_coverage_90"] >= 0.8
-    assert scores.loc["open pores", "mae"] <= 0.05
+    assert filled["mae"] <= 0.007 and filled["hybrid_mae"] <= 0.015
+    assert filled["model_coverage"] >= 0.85 and filled["hybrid_coverage_90"] >= 0.8
+    assert scores.loc["open pores", "mae"] <= 0.03
 
 
 def test_gross_errors_are_marked_and_most_resin_filled_images_are_not(scores):
     assert scores["gross_unmarked"].sum() == 0
-    assert scores.loc[RESIN_FILLED, "marked"] < 0.3
+    assert scores.loc[RESIN_FILLED, "marked"] < 0.2
 
 
 @pytest.mark.parametrize("rule", RULES.values())
@@ -50,7 +50,7 @@ def test_bfloat16_reads_as_single_precision_does(images, monkeypatch):
 
     fast = porosities()
     monkeypatch.setattr(inference, "half_precision", nullcontext)
-    assert np.abs(fast - porosities()).mean() < 0.0005
+    assert np.abs(fast - porosities()).max() < 0.0005
 
 
 def test_aggregate_is_found_in_mortars_and_not_in_pastes(images):
@@ -59,4 +59,4 @@ def test_aggregate_is_found_in_mortars_and_not_in_pastes(images):
         segment(each.grey, load_segmenter()).aggregate.mean() - each.aggregate.mean() for each in pastes
     ]
     assert max(each.aggregate.mean() for each in pastes) > 0.3
-    assert np.abs(errors).mean() < 0.06
+    assert np.abs(errors).mean() < 0.05

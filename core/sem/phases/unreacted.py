@@ -6,7 +6,7 @@ import numpy as np
 # Chosen on simulated Portland pastes with validation seeds: see docs/phases.md.
 _SMOOTHING_PX = 0.8
 _HYDRATE_QUANTILE = 0.35  # hydrates are the darkest solid, and always more than this share of the solids
-_BRIGHTEST_QUANTILE = 0.995
+_BRIGHTEST_QUANTILE = 0.975  # below the few grains of iron oxide, which outshine any clinker
 _ABOVE_PORTLANDITE = 0.7  # of the way from hydrates to clinker
 _LEAST_CONTRAST = 0.3  # of the step from pores to hydrates; portlandite lies about this far above them
 _ROUNDS = 6
@@ -20,7 +20,7 @@ def smoothed(grey: np.ndarray) -> np.ndarray:
 def unreacted_level(solids: np.ndarray, pores: np.ndarray) -> float:
     """The grey level halfway between hydrates and clinker, from the levels of the paste's solids and its pores.
 
-    The search for the clinker starts at the brightest pixels, so that it stops short of the portlandite.
+    The search for the clinker starts near the brightest pixels, so that it stops short of the portlandite.
     """
     if not solids.size:
         return 255.0

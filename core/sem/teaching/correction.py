@@ -2,6 +2,8 @@
 
 The correction is a linear term, plus Gaussian kernels among the painted pixels, which fade where the image is unlike
 any stroke. Anchors pull the rest of the image towards the segmenter's own answer.
+
+The larger products are all in torch: numpy's threads would go on spinning while torch's draw the mask.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,6 +12,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import torch
+from torch.nn import functional
 
 from core.sem.teaching.features import COARSE_GROUPS, FINE_GROUPS, Tile
 from core.sem.teaching.samples import PORE, UNMARKED, Samples
@@ -70,21 +73,22 @@ def learn(samples: Samples) -> Correction:
     z = torch.from_numpy(samples.coarse * scale)
     centres = torch.from_numpy(_cluster_centres(z.numpy()[~anchor]))
     # Nyström's basis, in which the kernel's prior is a plain ridge penalty.
-    values, vectors = np.linalg.eigh(_kernel(centres, centres).double().numpy())
-    basis = _KERNEL_SD * vectors / np.sqrt(np.maximum(values, 1e-3))
+    values, vectors = torch.linalg.eigh(_kernel(centres, centres).double())
+    basis = _KERNEL_SD * vectors / values.clamp(min=1e-3).sqrt()
     columns = [
         np.ones((len(z), 1)),
         (samples.fine - fine_mean) * fine_scale * _LINEAR_SD,
         (samples.coarse - coarse_mean) * coarse_scale * _LINEAR_SD,
-        _kernel(z, centres).numpy() @ basis,
+        (_kernel(z, centres).double() @ basis).numpy(),
     ]
     target = np.where(anchor, _sigmoid(_ANCHOR_SURENESS * samples.logit), samples.label == PORE)
     weight = np.where(anchor, _ANCHOR_WEIGHT / anchor.sum(), min(1, _MOST_PAINTED_WEIGHT / (~anchor).sum()))
-    solution = _ridge_logistic(np.hstack(columns), samples.logit, target, weight)
+    problem = np.hstack(columns), samples.logit, target, weight
+    solution = _ridge_logistic(*(torch.tensor(each, dtype=torch.float64) for each in problem))
     bias, fine, coarse, heights = np.split(solution, np.cumsum([each.shape[1] for each in columns[:-1]]))
     fine, coarse = fine * fine_scale * _LINEAR_SD, coarse * coarse_scale * _LINEAR_SD
     bias = bias - fine @ fine_mean - coarse @ coarse_mean
-    terms = bias, fine, coarse / scale, scale, centres.numpy(), basis @ heights
+    terms = bias, fine, coarse / scale, scale, centres.numpy(), basis.numpy() @ heights
     return Correction(*(term.astype(np.float32) for term in terms))
 
 
@@ -107,26 +111,26 @@ def _standardisation(features: np.ndarray, groups: Sequence[int]) -> tuple[np.nd
 
 
 def _ridge_logistic(
-    design: np.ndarray, offset: np.ndarray, target: np.ndarray, weight: np.ndarray
+    design: torch.Tensor, offset: torch.Tensor, target: torch.Tensor, weight: torch.Tensor
 ) -> np.ndarray:
     """Newton's method with step halving. scikit-learn's logistic regression takes no offset."""
 
-    def loss(coefficients: np.ndarray) -> float:
+    def loss(coefficients: torch.Tensor) -> torch.Tensor:
         logit = offset + design @ coefficients
-        return weight @ (np.logaddexp(0, logit) - target * logit) + coefficients @ coefficients / 2
+        return weight @ (functional.softplus(logit) - target * logit) + coefficients @ coefficients / 2
 
-    coefficients = np.zeros(design.shape[1])
+    coefficients = design.new_zeros(design.shape[1])
     for _ in range(30):
-        chance = _sigmoid(offset + design @ coefficients)
+        chance = torch.sigmoid(offset + design @ coefficients)
         gradient = design.T @ (weight * (chance - target)) + coefficients
-        weighted = design * np.sqrt(weight * chance * (1 - chance))[:, None]
-        step = np.linalg.solve(weighted.T @ weighted + np.eye(len(gradient)), gradient)
+        curvature = (design.T * (weight * chance * (1 - chance))) @ design + torch.eye(len(gradient))
+        step = torch.linalg.solve(curvature, gradient)
         if gradient @ step < 0.05:
             break
         while loss(coefficients - step) > loss(coefficients):
             step /= 2
         coefficients -= step
-    return coefficients
+    return coefficients.numpy()
 
 
 def _kernel(points: torch.Tensor, centres: torch.Tensor) -> torch.Tensor:
