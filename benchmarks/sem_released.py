@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from statistics import median
 
 from benchmarks.browser import POREWISE
 from benchmarks.timing import Row, timed
@@ -27,8 +28,13 @@ def beside_the_release(image: Path, folder: Path) -> Iterator[Row]:
     archive = _run(_ROOT, "git", "archive", "--format=zip", "-0", _COMMIT, "core", "assets/sem")
     zipfile.ZipFile(BytesIO(archive)).extractall(folder)
     versions = _ROOT, folder
-    ours, theirs = (float(_run(root, sys.executable, "-c", _MASK_SECONDS, image)) for root in versions)
-    yield Row("sem: mask of 1024²", "function", ours, _RELEASED, theirs, 2)
+    # The time differs from process to process, with the cost of fresh memory.
+    turns = [
+        [float(_run(root, sys.executable, "-c", _MASK_SECONDS, image)) for root in versions] for _ in range(5)
+    ]
+    ours, theirs = map(median, zip(*turns, strict=True))
+    note = f"{min(turns)[0] * 1000:.0f} to {max(turns)[0] * 1000:.0f} ms in five processes"
+    yield Row("sem: mask of 1024²", "function", ours, _RELEASED, theirs, 2, note)
     for label, options in (("mask of 1024²", []), ("1024² with the hybrid", ["--hybrid"])):
         commands = (partial(_run, root, POREWISE, "sem", "measure", image, *options) for root in versions)
         ours, theirs = timed(*commands, repeats=3 if options else 7)

@@ -3,7 +3,9 @@
 import atexit
 import errno
 import gc
+import os
 import re
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -26,7 +28,28 @@ _COMMANDS = {
 _OUT_OF_MEMORY = re.compile(r"allocate memory|insufficient memory|out of memory|bad_alloc", re.IGNORECASE)
 
 
+def _end_process() -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
+
+
 class _Porewise(click.Group):
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """As a process of its own, a command that succeeds ends without unloading PyTorch, which takes 0.3 s."""
+        if args or options:
+            return self.main(*args, **options)
+        atexit.register(_end_process)  # first, so that the libraries' own handlers run before it
+        succeeded = False
+        try:
+            self.main()
+        except SystemExit as end:
+            succeeded = not end.code
+            raise
+        finally:
+            if not (succeeded and "torch" in sys.modules):
+                atexit.unregister(_end_process)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

@@ -31,13 +31,10 @@ def quantiles(images: torch.Tensor) -> torch.Tensor:
 def channels(images: torch.Tensor, levels: torch.Tensor) -> torch.Tensor:
     """Three views of each pixel: against the median, against the darkest, and between those two."""
     dark, middle, span = (levels[:, index].view(-1, 1, 1, 1) for index in (_DARK, _MIDDLE, -1))
-    above_dark = images - dark
-    views = [
-        4 * (images - middle) / span,
-        4 * above_dark / span - 2,
-        2 * above_dark / (middle - dark + 0.05 * span) - 1,
-    ]
-    return torch.cat(views, dim=1).clamp(-5, 5)
+    to_middle = middle - dark + 0.05 * span
+    zeros = torch.cat([middle, dark + span / 2, dark + to_middle / 2], dim=1)
+    gains = torch.cat([4 / span, 4 / span, 2 / to_middle], dim=1)
+    return (images - zeros).mul_(gains).clamp_(-5, 5)  # in place, since fresh memory costs more than the sums
 
 
 def histogram_shape(levels: torch.Tensor) -> torch.Tensor:

@@ -16,7 +16,8 @@ from core.sem.study import SemStudy
 
 LIMITS = (
     "Porosity here is the share of a section that shows as pore at this resolution, so it lies below that from "
-    "mercury intrusion or drying. The shipped models' intervals were calibrated on simulated images."
+    "mercury intrusion or drying. The shipped models' intervals were calibrated on simulated images, and the "
+    "segmenter's also allows for a pixel round each pore."
 )
 _IMAGE_LEVEL = 0.9
 _EQUATIONS = (

@@ -113,3 +113,15 @@ def test_one_image_is_measured_without_the_slow_libraries(folder):
         "; assert not sys.modules.keys() & {'pandas', 'scipy', 'sklearn', 'skimage', 'plotly', 'streamlit'}"
     )
     subprocess.run([sys.executable, "-c", code, "sem", "measure", folder / "core_0.png"], check=True)
+
+
+@pytest.mark.parametrize(("out", "status"), [("heat.jpg", 0), ("core_0.png/heat.jpg", 1)])
+def test_the_process_ends_with_its_output_its_status_and_its_exit_handlers(folder, out, status):
+    code = (
+        "import atexit; from core.cli import main, sem; read = sem.command.get_command;"
+        "sem.command.get_command = lambda *given: atexit.register(print, 'handled', end='') and read(*given); main()"
+    )
+    arguments = "sem", "explain", folder / "core_0.png", "--out", folder / out
+    run = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
+    assert run.returncode == status and run.stdout.endswith("handled")
+    assert (folder / out).exists() == (status == 0)
