@@ -125,13 +125,9 @@ def _overview(build: _Build, progress: Progress) -> bytes:
             rows.append(section)
             progress(0.9 * len(rows) / len(seeds), "Surveying simulated images")
         torch.manual_seed(0)
-        overview, schedule = (
-            placed(Overview()),
-            Schedule(build.scaled(16_000), 3e-3, weight_decay=0.3, checks=5),
-        )
-        train_overview(
-            overview, np.vstack(rows[held:]), np.vstack(rows[:held]), schedule, part(progress, 0.9, 1)
-        )
+        overview, training, validation = placed(Overview()), np.vstack(rows[held:]), np.vstack(rows[:held])
+        schedule = Schedule(build.scaled(16_000), 3e-3, weight_decay=0.3, checks=5)
+        train_overview(overview, training, validation, schedule, part(progress, 0.9, 1))
         write_atomic(path, weights_bytes(overview))
     return path.read_bytes()
 
