@@ -118,9 +118,9 @@ def _half_width(image: Field) -> float | None:
     """Half of the 90% interval, as a fraction of the whole image."""
     if not image.models.segmenter:
         half = review.half_width(image.segmentation)
+    elif (held_out := held_out_record(image.models.segmenter).half_width) is None:
+        return None
     else:
-        if (held_out := held_out_record(image.models.segmenter).half_width) is None:
-            return None
         # The lab has drawn its own outlines, so they need no allowance.
         half = max(review.model_half_width(image.segmentation), held_out)
     if image.lesson:

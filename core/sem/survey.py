@@ -41,7 +41,7 @@ def survey(grey: np.ndarray) -> Survey:
     measured, span = quantiles[0, :-1].numpy(), float(quantiles[0, -1])
     pyramid = [image[0, 0].numpy()]
     for _ in range(_SCALES):
-        pyramid.append(_halved(pyramid[-1]))
+        pyramid.append(halved(pyramid[-1]))
     narrowing = [
         8 * (np.quantile(np.sort(_sampled(blocks)), levels.FRACTIONS, method="nearest") - measured) / span
         for blocks in pyramid[2:4]
@@ -54,7 +54,7 @@ def survey(grey: np.ndarray) -> Survey:
 def _roughness_by_band(fine: np.ndarray, blocks: np.ndarray, span: float) -> np.ndarray:
     """The mean and scatter of the log deviation within blocks, for each band of the blocks' brightness."""
     brightness = _sampled(blocks)
-    deviation = np.sqrt(np.maximum(_sampled(_halved(fine * fine)) - brightness**2, 0))
+    deviation = np.sqrt(np.maximum(_sampled(halved(fine * fine)) - brightness**2, 0))
     ordered = np.log(deviation[np.argsort(brightness)] / span + _LEAST_ROUGHNESS)
     starts = (_BAND_STARTS * len(ordered)).astype(int)
     counts = np.maximum(np.diff(starts, append=len(ordered)), 1)
@@ -67,6 +67,7 @@ def _sampled(blocks: np.ndarray) -> np.ndarray:
     return blocks[::stride, ::stride].ravel()
 
 
-def _halved(image: np.ndarray) -> np.ndarray:
+def halved(image: np.ndarray) -> np.ndarray:
+    """The means of blocks of 2×2 pixels. An odd last row or column is dropped."""
     rows, columns = (max(side // 2, 1) for side in image.shape)
     return cv2.resize(image[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)

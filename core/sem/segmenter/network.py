@@ -16,6 +16,7 @@ REACH = 96  # no output depends on a pixel farther away than this
 _WIDTHS = (8, 32, 48, 64, 96)  # little work at full resolution, where a processor is slowest
 _CONTEXT = 64
 _ADVICE = [_CONTEXT, 3, 2]  # added to the context, to the views of the grey level, and to the logits
+_OVERVIEW_GAIN = 0.3  # so that the new advice grows gently in training
 
 
 class _Layer(nn.Sequential):
@@ -74,9 +75,8 @@ class Segmenter(nn.Module):
         """The decoder's feature maps at half and at full resolution, and the logits."""
         with torch.autocast(grey.device.type, enabled=False):  # these few numbers shift every pixel
             # The overview has learnt from far more images than crops could show it, and is left as it is.
-            hint, shift, lean = self.advice(0.3 * self.overview(whole.statistics).detach()).split(
-                _ADVICE, dim=1
-            )
+            impression = _OVERVIEW_GAIN * self.overview(whole.statistics).detach()
+            hint, shift, lean = self.advice(impression).split(_ADVICE, dim=1)
             context = self.context(levels.histogram_shape(whole.quantiles)) + hint
         seen = levels.channels(grey, whole.quantiles).add_(shift[..., None, None])
         features = self.stem(seen.contiguous(memory_format=torch.channels_last))

@@ -81,7 +81,8 @@ def learn(samples: Samples) -> Correction:
         (samples.coarse - coarse_mean) * coarse_scale * _LINEAR_SD,
         (_kernel(z, centres).double() @ basis).numpy(),
     ]
-    target = np.where(anchor, _sigmoid(_ANCHOR_SURENESS * samples.logit), samples.label == PORE)
+    untaught = torch.tensor(_ANCHOR_SURENESS * samples.logit).sigmoid().numpy()
+    target = np.where(anchor, untaught, samples.label == PORE)
     weight = np.where(anchor, _ANCHOR_WEIGHT / anchor.sum(), min(1, _MOST_PAINTED_WEIGHT / (~anchor).sum()))
     problem = np.hstack(columns), samples.logit, target, weight
     solution = _ridge_logistic(*(torch.tensor(each, dtype=torch.float64) for each in problem))
@@ -144,7 +145,3 @@ def _kernel(points: torch.Tensor, centres: torch.Tensor) -> torch.Tensor:
 def _strips(features: np.ndarray) -> Iterable[torch.Tensor]:
     rows = max(1, _STRIP_VALUES // features[0].size)
     return (torch.tensor(features[top : top + rows]).float() for top in range(0, len(features), rows))
-
-
-def _sigmoid(logit: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(logit / 2)

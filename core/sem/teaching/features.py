@@ -12,7 +12,7 @@ from torch.nn import functional
 from core.learning.training import half_precision
 from core.sem import levels
 from core.sem.segmenter.network import REACH, STRIDE, Segmenter
-from core.sem.survey import Survey, survey
+from core.sem.survey import Survey, halved, survey
 from core.sem.tiling import spans
 
 COARSE_GROUPS = (14, 8, 32)  # the filters, and the decoder's last two maps
@@ -64,10 +64,10 @@ def _features(image: torch.Tensor, whole: Survey, network: Segmenter) -> tuple[n
 
 def _filters(grey: np.ndarray, fine: np.ndarray, aggregate: np.ndarray) -> np.ndarray:
     """At half resolution: brightness, roughness and the segmenter's opinion, each at several scales."""
-    smooth, above_darkest, sureness = map(_halved, fine)
+    smooth, above_darkest, sureness = map(halved, fine)
     roughness = [
-        _blur(_halved((grey - fine[0]) ** 2), 1.5),
-        _blur(_halved((fine[0] - _blur(grey, 1.5)) ** 2), 1),
+        _blur(halved((grey - fine[0]) ** 2), 1.5),
+        _blur(halved((fine[0] - _blur(grey, 1.5)) ** 2), 1),
         _blur((smooth - _blur(smooth, 1.5)) ** 2, 2.5),
     ]
     return np.array(
@@ -79,7 +79,7 @@ def _filters(grey: np.ndarray, fine: np.ndarray, aggregate: np.ndarray) -> np.nd
             *np.sqrt(np.abs(roughness)),
             sureness,
             *(_blur(sureness, sigma) for sigma in (0.7, 2)),
-            np.tanh(_halved(aggregate) / 4),
+            np.tanh(halved(aggregate) / 4),
         ]
     )
 
@@ -90,7 +90,3 @@ def _stacked(*maps: torch.Tensor) -> np.ndarray:
 
 def _blur(image: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), sigma)
-
-
-def _halved(image: np.ndarray) -> np.ndarray:
-    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
